@@ -82,7 +82,7 @@ export async function goldenOf(
   };
 }
 
-/** A scene with shots passes without a golden of its start view. It needs none if a shot is that same view. */
+/** 0.2.0 wrote no golden of the start view for a scene with shots. It needs none if a shot is that same view. */
 function ifStartIsMissing(scene: Scene): Golden['ifMissing'] {
   if (!scene.shots) return 'fail';
   const viewOf = (shot?: string): object => ({ time: 0, ...resolveState(scene, { shot }) });

@@ -160,17 +160,23 @@ class Suite {
       rejectIncompleteImport(title, scene);
       for (const warning of scene.warnings ?? []) this.warnings.push(`${title}: ${warning}`);
       const goldens: Golden[] = [];
-      for (const shot of [undefined, ...(scene.shots?.keys() ?? [])]) {
-        const golden = await goldenOf(entry, scene, shot, this.project);
-        goldens.push(golden);
-        await this.checkView(golden, scene, update);
-      }
+      for (const shot of [undefined, ...(scene.shots?.keys() ?? [])])
+        goldens.push(await goldenOf(entry, scene, shot, this.project));
+      if (this.hasLostStart(goldens)) goldens[0] = { ...goldens[0], ifMissing: 'fail' };
+      for (const golden of goldens) await this.checkView(golden, scene, update);
       this.goldens.set(entry, goldens);
     } catch (error) {
       this.outcomes.push({ name: title, scene: entry.file, ...errorVerdict(error) });
       this.broken.add(entry);
       for (const input of inputsOf(error, entry.file)) this.inputs.push(input);
     }
+  }
+
+  /** Only 0.2.0 wrote the goldens of shots without that of the start view, and its goldens have no records. */
+  private hasLostStart([start, ...shots]: readonly Golden[]): boolean {
+    const hasRecord = ({ file }: Golden): boolean =>
+      stampOf(file)?.role === 'golden' && this.records.outlineIn(file) !== undefined;
+    return start.ifMissing === 'warn' && !entryAt(start.file) && shots.some(hasRecord);
   }
 
   private async checkView(golden: Golden, scene: Scene, update: boolean): Promise<void> {

@@ -3,6 +3,7 @@ import { cpSync, existsSync, renameSync, rmSync, statSync, symlinkSync } from 'n
 import { compare, testScenes } from 'gridcast';
 import { PNG } from 'pngjs';
 import { expect, test } from 'vitest';
+import { splitRecord } from '../../src/formats/png/record-chunk.ts';
 import { expectFaults, expectRefusal, fault, worded } from '../faults.ts';
 import { marked, stripped, withChunk } from './old-goldens.ts';
 import { BIN, expectFailure, foreignPng, ROOM, roomWith, sandbox, until } from './sandbox.ts';
@@ -514,15 +515,32 @@ test.each([
   expect([result.status, text(result).match(/^\S+(?=: changed)/gm)]).toEqual([1, ['room.png']]);
 });
 
-test('a suite with shots and no golden of its start view passes, with a warning until it is updated', () => {
+function withoutStartGolden() {
   const box = sandbox({ 'scenes/room.json': { ...ROOM, shots: BACK }, 'scenes/hall.json': HALL });
   box.run('test --update');
   rmSync(box.path('snapshots/room.png'));
+  return box;
+}
+
+test('a scene with shots fails if the golden of its start view is lost', () => {
+  const box = withoutStartGolden();
+  const result = box.run('test');
+  expect([result.status, text(result).match(/^\S+(?=: missing)/gm)]).toEqual([1, ['room.png']]);
+  expect(box.run('test --update').status).toBe(0);
+  expect(box.run('test')).toMatchObject({ status: 0, stderr: '' });
+});
+
+test('a suite with shots and no golden of its start view passes, with a warning until it is updated', () => {
+  const box = withoutStartGolden();
+  // As 0.2.0 wrote it.
+  box.write('snapshots/room/back.png', splitRecord(box.read('snapshots/room/back.png')).bare);
   const { passed, warnings, accept } = json(box.run('test --json'));
   expect([passed, accept]).toEqual([true, undefined]);
   expect(warnings).toHaveLength(1);
   expectFaults(warnings[0], worded('no-golden', 'room.json', '--update'));
-  expect(box.run('test --update').stderr).toMatch(/^wrote snapshots.room.png\n$/);
+  expect(box.run('test --update').stderr).toMatch(
+    /^wrote snapshots.room.png\nwrote snapshots.room.back.png.*\n$/,
+  );
   expect(box.run('test').stderr).toBe('');
 });
 
