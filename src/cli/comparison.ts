@@ -1,6 +1,7 @@
 // What `diff` and `test` share: reports, the printed result and the exit code.
 
 import { type ListedError, listErrors } from '../base/errors.ts';
+import { RepeatedErrors } from '../base/repeated-errors.ts';
 import { printable } from '../base/words.ts';
 import { originOf, outcomeText, summarize } from '../compare/describe.ts';
 import { coverageLines, summarizeCoverage } from '../compare/describe-coverage.ts';
@@ -45,9 +46,14 @@ export async function runComparison(
 /** `failure` is an error that came after the comparison, such as a report that could not be written. */
 function printRun(run: Run, { json }: ReportFlags, failure?: readonly ListedError[]): void {
   const { worlds, outcomes, command, accept, coverage, warnings = [] } = run;
-  const errors = outcomes.flatMap((outcome) =>
-    outcome.status === 'error' ? [outcome.message, ...originOf(outcome).map(printable)].join('\n  ') : [],
-  );
+  const repeated = new RepeatedErrors();
+  const errors = outcomes
+    .filter((outcome) => outcome.status === 'error')
+    .map(
+      (outcome) =>
+        repeated.lineFor(outcome.name, outcome.errors) ??
+        [outcome.message, ...originOf(outcome).map(printable)].join('\n  '),
+    );
   const areAllSame = outcomes.every(({ status }) => status === 'same');
   const passed = !worlds && areAllSame && coverage?.passed !== false;
   if (!passed) process.exitCode = errors.length > 0 ? EXIT_ERROR : EXIT_DIFFERENT;

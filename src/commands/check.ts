@@ -4,7 +4,13 @@ import { type ListedError, listErrors } from '../base/errors.ts';
 import { pathFrom } from '../io/identity.ts';
 import { levelsIn, levelTitle } from '../loading/classify.ts';
 import { findScenes } from '../loading/find.ts';
-import { type CommandHost, sayWarnings, sayWithNotes } from '../loading/host.ts';
+import {
+  type CommandHost,
+  type FailScene,
+  sayWarnings,
+  sayWithNotes,
+  sceneFailures,
+} from '../loading/host.ts';
 import { inputsOf, loadScene } from '../loading/load.ts';
 import type { LoadOptions } from '../scene/options.ts';
 import { withPathMistakes } from '../sequence/poses/path-panels.ts';
@@ -28,10 +34,11 @@ export async function checkScenes(
 ): Promise<{ passed: boolean; scenes: CheckedScene[]; warnings?: string[] }> {
   const { files, leftOut } = await findScenes(paths, { takesExtenders: true });
   const scenes: CheckedScene[] = [];
+  const fail = sceneFailures(host);
   for (const file of files) {
     const levels = options.level === undefined ? await levelsIn(file) : [];
     for (const level of levels.length > 1 ? levels : [undefined])
-      scenes.push(await checkScene(file, level, options, host));
+      scenes.push(await checkScene(file, level, options, host, fail));
   }
   const warnings = await leftOut(scenes.flatMap(({ inputs }) => inputs));
   for (const warning of warnings) host.warn(warning);
@@ -45,6 +52,7 @@ async function checkScene(
   level: string | undefined,
   options: LoadOptions,
   host: CommandHost,
+  fail: FailScene,
 ): Promise<CheckedScene> {
   const title = levelTitle(file, level);
   let result: CheckedScene | undefined;
@@ -66,8 +74,7 @@ async function checkScene(
       warnings: [],
       notes: [],
     };
-    if (level !== undefined) host.warn(`${title}:`);
-    host.fail(error);
+    fail(file, level, error);
     return { ...result, errors: listErrors(error, file) };
   }
 }

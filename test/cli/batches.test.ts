@@ -108,7 +108,11 @@ test('a scene that is broken, has no path or is too short is named, and holds up
   expect(filesIn(box)).toEqual(['d.gif']);
 });
 
-test('an error in a shared file is printed once, and every scene that it stops is named', () => {
+test.each([
+  ['render in -o out', 'out/d.png'],
+  ['check in'],
+  ['test in --update --snapshots out', 'out/in/d.png'],
+])('%s prints an error in a shared file once, and names every scene that it stops', (command, written) => {
   const heir = { ...ROOM, extends: '../common.json' };
   const box = sandbox({
     'common.json': { floor: 'stone', skye: 'day' },
@@ -117,11 +121,13 @@ test('an error in a shared file is printed once, and every scene that it stops i
     'in/c.json': { ...heir, fogg: 1 },
     'in/d.json': ROOM,
   });
-  const result = box.run('render in -o out');
+  const result = box.run(command);
   const shared = (scene) => fault('unknown-key', 'common.json', scene);
   expectFailure(result, shared('a.json'), fault('unknown-key', '"fogg"'), shared('c.json'));
-  expect(result.stderr).toMatch(/^in.b\.json: not drawn, .* common\.json$/m);
-  expect(filesIn(box)).toEqual(['d.png']);
+  expect(result.stderr).toMatch(/^in.b\.json: stopped by .* common\.json$/m);
+  expect(Object.keys(box.digests('.')).filter((name) => name.endsWith('.png'))).toEqual(
+    written ? [written] : [],
+  );
 });
 
 test.each([

@@ -3,12 +3,12 @@
 
 import { basename, dirname, join, resolve } from 'node:path';
 import type { ErrorCode } from '../../base/error-codes.ts';
-import { type Fault, faultsIn, GridcastError } from '../../base/errors.ts';
+import { faultsIn, GridcastError } from '../../base/errors.ts';
 import { realEntry, realPath } from '../../io/identity.ts';
 import { keepingWorkers } from '../../io/threads/workers.ts';
 import { levelsIn, levelTitle } from '../../loading/classify.ts';
 import type { findScenes } from '../../loading/find.ts';
-import { type CommandHost, sayWarnings } from '../../loading/host.ts';
+import { type CommandHost, type FailScene, sayWarnings, sceneFailures } from '../../loading/host.ts';
 import { SceneError } from '../../loading/load.ts';
 import { named } from '../../options/names.ts';
 import { PATH_KEYS } from '../../options/table.ts';
@@ -96,8 +96,7 @@ class Batch {
   private readonly planned: Planned[] = [];
   /** A broken scene gives the same error for each of its shots, and it is printed only once. */
   private readonly reported = new Set<string>();
-  /** An error in a file that many scenes extend is printed in full only for the first. */
-  private readonly reportedLines = new Set<string>();
+  private readonly failScene: FailScene;
 
   constructor(
     search: Search,
@@ -106,6 +105,7 @@ class Batch {
     private readonly options: BatchOptions,
     private readonly host: CommandHost,
   ) {
+    this.failScene = sceneFailures(host);
     const output = command.outputFor(requests[0]);
     this.areSeveral = requests.length > 1 || options.allShots === true;
     if (this.areSeveral) refuseSharedPaths({ ...options, output }, requests.length);
@@ -175,26 +175,14 @@ class Batch {
   }
 
   private fail({ file, level }: Subject, error: unknown): void {
-    const { host, reported } = this;
+    const { reported } = this;
     const isFault = error instanceof GridcastError;
     if (isFault && !(error instanceof SceneError) && FATAL.includes(error.code)) throw error;
     // Among several scenes, an error must say which one it is about.
     const placed = isFault && this.areSeveral ? new GridcastError(faultsIn(file, error)) : error;
     if (reported.has(`${level} ${placed}`)) return;
     reported.add(`${level} ${placed}`);
-    if (isFault && this.isRepeated(error.faults, file)) {
-      host.warn(`${levelTitle(file, level)}: not drawn, for the error above in ${error.faults[0].file}`);
-      return;
-    }
-    if (level !== undefined) host.warn(`${levelTitle(file, level)}:`);
-    host.fail(placed);
-  }
-
-  /** Whether each fault is at a line of another file, and has come up there before. */
-  private isRepeated(faults: readonly Fault[], scene: string): boolean {
-    const before = this.reportedLines.size;
-    for (const { file, place, cause } of faults) this.reportedLines.add(`${file}:${place?.line}:${cause}`);
-    return this.reportedLines.size === before && faults.every(({ file, place }) => place && file !== scene);
+    this.failScene(file, level, placed);
   }
 }
 
