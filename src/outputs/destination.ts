@@ -70,12 +70,13 @@ export class Destination {
     };
   };
 
-  /** --resume also mends a file that has been damaged or edited since gridcast wrote it. */
+  /** A file that has changed since may be the user's own. --resume still mends an empty one, as a power cut leaves. */
   private wrote(file: string): boolean {
     const { log, resume } = this.settings;
-    if (!log || !entryAt(file)) return false;
+    const entry = log && entryAt(file);
+    if (!entry) return false;
     const isOf = ({ checksum }: LoggedStamp = {}): boolean =>
-      checksum !== undefined && (resume || checksum === checksumOf(file));
+      checksum !== undefined && ((resume && entry.size === 0) || checksum === checksumOf(file));
     return isOf(log.find(file)) || isOf(log.findInOwnFolder(file));
   }
 

@@ -65,26 +65,26 @@ describe.each([
     }
   });
 
-  test('redraws a file that is missing, empty, truncated or edited', () => {
+  test('redraws a file that is missing or empty, and a damaged one only if it says that gridcast wrote it', () => {
     const box = sandbox({ 'in/a.json': ROOM });
     const file = `out/a.${type}`;
     box.run(command);
     const whole = box.read(file);
     const edited = whole.map((byte, at) => (at === whole.length >> 1 ? byte ^ 1 : byte));
-    for (const bytes of [
-      undefined,
-      '',
-      whole.subarray(0, -1),
-      edited,
-      Buffer.concat([whole, Buffer.of(0)]),
-    ]) {
+    const damaged = [whole.subarray(0, -1), edited, Buffer.concat([whole, Buffer.of(0)])];
+    const isStamped = type === 'png';
+    for (const bytes of [undefined, '', ...(isStamped ? damaged : [])]) {
       if (bytes === undefined) rmSync(box.path(file));
       else box.write(file, bytes);
       expect(redrawn(box, command)).toEqual(named('a'));
       expect(box.read(file)).toEqual(whole);
     }
-    box.write(file, foreignPng());
-    expectFailure(box.run(command), fault('replaces-foreign-file'));
+    for (const bytes of [foreignPng(), ...(isStamped ? [] : damaged)]) {
+      box.write(file, bytes);
+      for (const flags of ['', ' --resume'])
+        expectFailure(box.run(command + flags), fault('replaces-foreign-file'));
+      expect(box.read(file)).toEqual(bytes);
+    }
   });
 
   test('keeps a lone file that was written without --resume', () => {
