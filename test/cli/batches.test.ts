@@ -1,6 +1,6 @@
 // Many scenes in one command: how their outputs are named, and what one broken scene does to the rest.
 
-import { existsSync } from 'node:fs';
+import { existsSync, rmSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { fault, worded } from '../faults.ts';
 import {
@@ -94,6 +94,18 @@ test("{scene} names each of an LDtk project's levels", () => {
   expect(box.run('animate world.ldtk -o out/{scene}.gif').stderr).toMatch(
     /#Hall:\n.*no-path.*#Cellar:\n.*no-path/s,
   );
+});
+
+test("a scene that is drawn alone does not replace the output of another's shot", () => {
+  const box = sandbox({ 'in/a.json': { ...ROOM, shots: { back: { player: { angle: 180 } } } } });
+  box.run('render in --all-shots -o out/{scene}.png');
+  const before = box.digests('out');
+  box.write('in/a-back.json', ROOM);
+  const command = 'render in/a-back.json -o out/{scene}.png';
+  expectFailure(box.run(command), fault('output-clash', 'a-back.png', /in.a\.json/));
+  expect(box.digests('out')).toEqual(before);
+  rmSync(box.path('out/a-back.png'));
+  expect(box.run(command).status).toBe(0);
 });
 
 test('a scene that is broken, has no path or is too short is named, and holds up no other', () => {

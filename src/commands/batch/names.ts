@@ -31,7 +31,22 @@ export class Names {
     }
   }
 
+  /** Throws if the name is that of another scene's output, as `cave-door` is for `cave` with the shot `door`. */
   async choose(subject: Subject): Promise<string> {
+    const name = await this.bestName(subject);
+    const output = this.command.outputFor(subject);
+    const file = fillIn(output, name);
+    const owner = output.includes(SCENE_MARK) && entryAt(file) && this.log.find(file)?.scene;
+    if (!owner || !entryAt(owner) || isSameScene(owner, realEntry(resolve(subject.file)))) return name;
+    throw new GridcastError({
+      file,
+      code: 'output-clash',
+      cause: `this is an output of ${relative('.', owner)}, so it is not replaced for ${subject.file}`,
+      remedy: 'Rename one of the scenes, or delete the file if it is no longer wanted.',
+    });
+  }
+
+  private async bestName(subject: Subject): Promise<string> {
     const output = this.command.outputFor(subject);
     const names = possibleNames(subject);
     let depth = mirroredName(subject.file, this.search.folder).split('/').length - 1;
