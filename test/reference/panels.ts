@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util';
 import type { FrameState, Panel, Scene, Tile } from '../../src/render/model/scene.ts';
 import { tileAt } from './boxes.ts';
 import type { Hit } from './hit.ts';
@@ -31,6 +32,7 @@ function doorOf(scene: Scene, i: number, j: number): [i: number, j: number][] {
       const other = tileAt(scene, ...cell).panel;
       if (other?.slide !== 'apart' || other.offset !== panel.offset || alongOf(scene, ...cell) !== along)
         break;
+      if (!isDeepStrictEqual(other.open, panel.open)) break;
       cells[way < 0 ? 'unshift' : 'push'](cell);
     }
   }

@@ -197,6 +197,18 @@ describe.each(PAINTERS)('%s', (_, render) => {
     }
   });
 
+  test('neighbours that slide apart by different amounts are two doors', () => {
+    const door = (open) => ({ panel: panelOf(0, { slide: 'apart', open: [{ time: 0, open }] }) });
+    const textures = [{ name: 'red', picture: paint(1, 1, () => RED) }];
+    const scene = sceneOf({ map: ['DE'], tiles: { D: door(0), E: door(0.5) }, textures });
+    const frame = render(scene, viewOf({ x: 1, y: 1.5, angle: 90 }, { width: 16, height: 1, fov: 90 }));
+    const letters = Array.from(
+      { length: 16 },
+      (_, x) => ({ [RED]: 'r', [BLACK]: '.' })[pixelAt(frame, x, 0)],
+    );
+    expect(letters.join('')).toBe('rrrrrrrrrr....rr');
+  });
+
   test.each([
     ['up', [31, 64], [65, 134]],
     ['down', [65, 134], [135, 168]],

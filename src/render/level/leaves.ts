@@ -30,7 +30,7 @@ export function panelIn({ grid, blocks }: Terrain, cell: number): PlacedPanel {
 
 const doubleDoors = new WeakMap<Terrain, Map<number, Doorway>>();
 
-/** Panels that slide apart make one double door with those in line with them. Any other is a door by itself. */
+/** Panels that slide apart make one double door with those in line with them that have the same `open`. Any other is a door by itself. */
 function doorwayOf(terrain: Terrain, cell: number): Doorway {
   const { panel } = terrain.blocks[terrain.grid.cells[cell]];
   if (panel?.slide !== 'apart') return { first: cell, step: 1, width: 1 };
@@ -45,7 +45,7 @@ function doorwayOf(terrain: Terrain, cell: number): Doorway {
     const [x, y] = alongY ? [i, j + cells] : [i + cells, j];
     const other = blocks[tileIndexAt(grid, x, y)].panel;
     const isInLine = other?.offset === panel.offset && runsAlongY(terrain, other, x, y) === alongY;
-    return isInLine && other.slide === 'apart';
+    return isInLine && other.slide === 'apart' && JSON.stringify(other.open) === JSON.stringify(panel.open);
   };
   let [before, after] = [0, 0];
   while (isPart(-before - 1)) before++;
