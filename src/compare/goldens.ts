@@ -10,11 +10,14 @@ import { type FileSet, isSameFile } from '../io/file-set.ts';
 import { isFolder } from '../io/folder.ts';
 import { isWithin, pathFrom, realEntry, realPath, statOf } from '../io/identity.ts';
 import { listFiles } from '../io/walk.ts';
+import { levelsIn } from '../loading/classify.ts';
+import { loadScene } from '../loading/load.ts';
 import { goldenName, type Owner, recordedOwner, stampOf } from '../outputs/ownership.ts';
 import type { Output } from '../outputs/plan.ts';
 import type { Scene } from '../render/model/scene.ts';
 import { resolveState } from '../scene/view/view.ts';
 import { isJunk } from './junk.ts';
+import { ifReadable } from './pictures.ts';
 import { type Place, placeOf } from './places.ts';
 import type { Project } from './project.ts';
 
@@ -35,6 +38,8 @@ export interface GoldenFile extends Output, Place {
   readonly scene: string;
   /** The shot or the level that it is named after. */
   readonly subname?: string;
+  /** A scene that the existing file names as its own, but that no longer has its shot. */
+  readonly formerOwner?: string;
 }
 
 export interface Golden extends GoldenFile {
@@ -72,10 +77,12 @@ export async function goldenOf(
   }
   const view = { scene: file, shot, subname: shot ?? entry.subname };
   const place = await placeOf(view, scene, project);
+  const path = join(project.snapshots, place.name);
   return {
     ...view,
     ...place,
-    file: join(project.snapshots, place.name),
+    file: path,
+    formerOwner: await formerOwnerOf(path, file),
     role: 'golden',
     namedBy: 'gridcast',
     ifMissing: shot === undefined ? ifStartIsMissing(scene) : 'fail',
@@ -102,9 +109,18 @@ export function stampFor({ file, name, scene, subname }: GoldenFile): Stamp {
 }
 
 /** The other existing scene that this golden names as its own, if any. */
-export function otherOwnerOf({ file, scene }: GoldenFile): string | undefined {
+export function otherOwnerOf({ file, scene, formerOwner }: GoldenFile): string | undefined {
   const owner = recordedOwner(file);
-  return owner?.exists && !isSameFile(scene, owner.scene) ? owner.scene : undefined;
+  const isOther = owner?.exists && owner.scene !== formerOwner && !isSameFile(scene, owner.scene);
+  return isOther ? owner.scene : undefined;
+}
+
+async function formerOwnerOf(file: string, scene: string): Promise<string | undefined> {
+  const owner = recordedOwner(file);
+  if (owner?.shot === undefined || !owner.exists || isSameFile(scene, owner.scene)) return undefined;
+  if ((await levelsIn(owner.scene)).includes(owner.shot)) return undefined;
+  const loaded = await ifReadable(() => loadScene(owner.scene));
+  return loaded && !loaded.shots?.has(owner.shot) ? owner.scene : undefined;
 }
 
 /** Leaves out gridcast's other outputs, and the goldens of another folder of goldens inside this one. */

@@ -4,7 +4,7 @@
 import { join } from 'node:path';
 import { type Fault, GridcastError } from '../base/errors.ts';
 import { counted } from '../base/words.ts';
-import { FileSet } from '../io/file-set.ts';
+import { FileSet, isSameFile } from '../io/file-set.ts';
 import { isFolder } from '../io/folder.ts';
 import { entryAt, isWithin } from '../io/identity.ts';
 import { levelTitle } from '../loading/classify.ts';
@@ -84,13 +84,18 @@ export async function runSnapshots(
     });
   }
 
-  const { entries, leftOut } = await listScenes(paths, snapshots, options.level);
+  const { entries, shared, leftOut } = await listScenes(paths, snapshots, options.level);
   const records = await context.explainers.goldenRecords();
   const project = new Project(
     snapshots,
     entries.map(({ file }) => file),
   );
-  const scope = { folders: paths.filter(isFolder), prune, checksAll: scenes.length === 0 || prune };
+  const scope = {
+    folders: paths.filter(isFolder),
+    shared: new FileSet(shared),
+    prune,
+    checksAll: scenes.length === 0 || prune,
+  };
   const suite = new Suite(project, scope, context, records, importOptionsOf(options));
   for (const entry of entries) await suite.check(entry, update);
   const goldens = suite.wanted.map((name) => join(snapshots, name));
@@ -117,6 +122,8 @@ export async function runSnapshots(
 /** Which obsolete goldens a run looks for: those of its scenes and of deleted scenes in its `folders`, or else all. */
 interface Scope {
   readonly folders: readonly string[];
+  /** Files that are only extended. If one has goldens, it was a whole scene once. */
+  readonly shared: FileSet;
   readonly checksAll: boolean;
   readonly prune: boolean;
 }
@@ -198,9 +205,14 @@ class Suite {
     // A golden whose metadata was stripped is left that way, since the optimiser would only strip it again.
     else if (
       stampOf(file)?.role === 'golden' &&
-      (!recordedOwner(file)?.exists || (update && this.records.isStale(file, scene)))
+      (!this.namesItsScene(golden) || (update && this.records.isStale(file, scene)))
     )
       this.pending.add(golden);
+  }
+
+  private namesItsScene({ file, scene }: Golden): boolean {
+    const owner = recordedOwner(file);
+    return owner !== undefined && isSameFile(scene, owner.scene);
   }
 
   /** Compares each renamed view with its old golden, and each other failing view with any golden that is more like it. */
@@ -267,7 +279,7 @@ class Suite {
       }
       const former = status === 'same' && recordedOwner(golden.file);
       if (former) {
-        const cause = `this golden belongs to ${former.scene}, which no longer exists`;
+        const cause = `this golden belongs to ${former.scene}, which no longer ${former.exists ? 'has that shot' : 'exists'}`;
         const remedy = `Test ${golden.scene} with ${named('update')} to record where the scene has moved.`;
         this.warn({ file: golden.file, code: 'orphan-golden', cause, remedy });
       }
@@ -424,10 +436,10 @@ class Suite {
     return new Map(all.filter(([, goldens]) => goldens.length > 0));
   }
 
-  /** Whether a golden's scene is tested, or was deleted from a tested folder. */
+  /** Whether a golden's scene is tested, is no longer whole, or was deleted from a tested folder. */
   private isOurs({ scene, exists }: Owner): boolean {
     return exists
-      ? this.tested.find(scene) !== undefined
+      ? (this.tested.find(scene) ?? this.scope.shared.find(scene)) !== undefined
       : this.scope.folders.some((folder) => isWithin(scene, folder));
   }
 

@@ -21,14 +21,14 @@ export async function listScenes(
   paths: readonly string[],
   snapshots: string,
   level: string | undefined,
-): Promise<{ entries: SceneEntry[] } & Pick<SceneSearch, 'leftOut'>> {
+): Promise<{ entries: SceneEntry[] } & Omit<SceneSearch, 'files'>> {
   // A project that has a golden is still tested once a scene uses it.
   const hasGolden = (project: string): boolean =>
     namesOf(project, undefined, snapshots).some((name) => {
       const owner = recordedOwner(join(snapshots, name));
       return owner !== undefined && isSameFile(project, owner.scene);
     });
-  const { files, leftOut } = await findScenes(paths, { isWanted: hasGolden });
+  const { files, shared, leftOut } = await findScenes(paths, { isWanted: hasGolden });
   // Testing only part of scenes/ must not overwrite the golden of another scene in that folder.
   const isPartOfDefault = isFolder(SCENES_FOLDER) && files.some((file) => isWithin(file, SCENES_FOLDER));
   const keyOf = (file: string): string => foldName(mirroredName(file, snapshots));
@@ -47,7 +47,7 @@ export async function listScenes(
       );
     else entries.push(entryOfLevel(file, level, levels, snapshots));
   }
-  return { entries, leftOut };
+  return { entries, shared, leftOut };
 }
 
 /** A level that is tested alone keeps the golden that a test of the whole project gave it. */

@@ -19,6 +19,8 @@ const WILDCARD = /[*?]|\[.+\]|\{.+\}/;
 export interface SceneSearch {
   /** In order, and once each. A named file that is missing is among them, for its reader to report. */
   readonly files: readonly string[];
+  /** The files that it passed over because they are only extended. */
+  readonly shared: readonly string[];
   /** Warnings that name the levels which the search left out. `read` are the files that its scenes read. */
   leftOut(read: readonly string[]): Promise<string[]>;
 }
@@ -76,6 +78,7 @@ export async function searchPaths(
   const taken = new Set(candidates);
   return {
     files: [...new Set(files)],
+    shared: [...shared.keys(), ...strays.keys()],
     async leftOut(read) {
       const warnings = await describeLeftOut(
         all.filter((file) => !taken.has(file)),

@@ -25,6 +25,6 @@ export async function describeLeftOut(
   const count = counted(images.length, 'image');
   return [
     ...warnings,
-    `left out ${count} that no scene uses: ${quoteSome(images)}; name any that is a level`,
+    `left out ${count} that no scene has read: ${quoteSome(images)}; name any that is a level`,
   ];
 }

@@ -89,6 +89,17 @@ test('test shows the error of a variant whose base is gone, and of a shared file
   ]);
 });
 
+test('the golden of a level that is cut down to a shared file is obsolete', () => {
+  const night = { extends: 'hall.json', player: ROOM.player, sky: 'night' };
+  const box = sandbox({ 'scenes/hall.json': ROOM, 'scenes/night.json': night });
+  box.run('test --update');
+  box.write('scenes/hall.json', { ...ROOM, player: undefined });
+  const { status, stdout } = box.run('test');
+  expect([status, String(stdout).match(/^\S+: obsolete/gm)]).toEqual([1, ['hall.png: obsolete']]);
+  box.run('test --update');
+  expect(box.list('snapshots')).toEqual(['night.png']);
+});
+
 test('a diff of two folders reviews an edit of the shared file in each scene, at its line', () => {
   const box = sandbox({ ...game('old'), ...game('new'), 'new/common.yaml': `# Shared.\n${COMMON}` });
   expect(box.run('diff old new').status).toBe(0);

@@ -56,6 +56,21 @@ test("a scene does not take the golden of another's shot", () => {
   expect(box.run('test scenes/a.json').status).toBe(0);
 });
 
+test.each([
+  ['same', { ...ROOM, player: { ...ROOM.player, angle: 180 } }],
+  ['changed', roomWith('red')],
+])('a shot that becomes a level hands over its golden, which is %s', (status, level) => {
+  const box = sandbox({ 'scenes/a.json': { ...ROOM, shots: BACK } });
+  box.run('test --update');
+  box.write('scenes/a.json', ROOM);
+  box.write('scenes/a/back.json', level);
+  expect(statuses(box.run('test --json')).sort()).toEqual(['a.png same', `a/back.png ${status}`]);
+  expect(box.run('test --update').status).toBe(0);
+  // It is no longer an obsolete golden of the first scene.
+  box.run('test scenes/a.json --update');
+  expect(box.run('test')).toMatchObject({ status: 0, stderr: '' });
+});
+
 test('other commands spare a golden in a folder, stripped or not', () => {
   const box = sandbox({ 'scenes/a/b/c.json': ROOM, 'room.json': ROOM });
   box.run('test --update');

@@ -66,4 +66,11 @@ test('the job reviews a pull request against its base', async () => {
     status: 1,
     stderr: expect.stringContaining('"flor"'),
   });
+
+  box.write('clone/scenes/room.json', level);
+  box.write('clone/scenes/new.json', { ...level, map: undefined });
+  expect(shell('clone', JOB, { RUNNER_TEMP: box.path('third') })).toMatchObject({
+    status: 2,
+    stderr: expect.stringMatching(/new\.json.*map/),
+  });
 });
