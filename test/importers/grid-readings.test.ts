@@ -215,6 +215,14 @@ describe('the rows', () => {
     expect(scene.warnings.join()).not.toContain('not part');
   });
 
+  test.each(['DUNGEON\n', 'DUNGEON\n\n'])(
+    'the title %j is skipped above a wall with a gap',
+    async (title) => {
+      const rows = ROOM.with(0, '1110111');
+      expect(rowsOf(await guess('a.txt', title + text(rows)))).toEqual(rows);
+    },
+  );
+
   test('strings of other lengths, and comments between them, end no map', async () => {
     const source =
       'm += "11111";\nm += "10001";\nm += "10001";\n// the hall\nm += "1000111";\nm += "1111111";';

@@ -14,6 +14,8 @@ export interface FoundGrid extends WrittenGrid {
   readonly isFlat?: boolean;
   /** The grid with the lines above and below it that were taken for headings, but may be rows. */
   readonly taller?: WrittenGrid;
+  /** Whether those lines read as words. */
+  readonly isTitled?: boolean;
 }
 
 export interface Reading extends WrittenGrid, Size {
@@ -52,11 +54,13 @@ export function isPlausible({ rows }: WrittenGrid): boolean {
 
 /** The usual reading, and then any others that the grid gives cause to try, or that have the `wanted` size. */
 export function listReadings(grid: FoundGrid, wanted?: Size): Reading[] {
-  const { rows, starts, taller, isFlat } = grid;
+  const { rows, starts, taller, isTitled, isFlat } = grid;
   const usual = measured({ rows, starts });
   const readings = [usual];
-  const hasOpenEnd = [...rows[0], ...rows[rows.length - 1]].some((cell) => EMPTY_SYMBOLS.includes(cell));
-  if (taller && (hasOpenEnd || wanted))
+  const openness = Math.max(openShare(rows[0]), openShare(rows[rows.length - 1]));
+  const hasOpenEnd = openness > 0;
+  // A title over a wall with a gap in it is still a title.
+  if (taller && (openness > (isTitled ? 0.5 : 0) || wanted))
     readings.push({ ...measured(taller), how: 'with its first and last lines as rows' });
   const hasOpenSide = rows.some((row) => row[0] === '0' || row.at(-1) === '0');
   if (isFlat && (hasOpenEnd || hasOpenSide || wanted)) {
@@ -81,6 +85,11 @@ export function listReadings(grid: FoundGrid, wanted?: Size): Reading[] {
     });
   }
   return readings;
+}
+
+function openShare(row: Row): number {
+  const cells = [...row];
+  return cells.filter((cell) => EMPTY_SYMBOLS.includes(cell)).length / Math.max(cells.length, 1);
 }
 
 function measured({ rows, starts }: WrittenGrid): Reading {

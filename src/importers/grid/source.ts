@@ -66,9 +66,9 @@ function gridsInString(value: string, start: number): FoundGrid[] {
   const isIndented = indent > 0 && value.split('\n').every((line) => line.slice(0, indent).trim() === '');
   const unindent = (rows: Row[]): Row[] =>
     rows.map((row) => (isIndented && typeof row === 'string' ? row.slice(indent) : row));
-  return readTextGrids(value, start).grids.map(({ rows, starts, taller }) => ({
+  return readTextGrids(value, start).grids.map(({ rows, taller, ...grid }) => ({
+    ...grid,
     rows: unindent(rows),
-    starts,
     taller: taller && { ...taller, rows: unindent(taller.rows) },
   }));
 }

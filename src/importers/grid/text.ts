@@ -85,7 +85,7 @@ function gridOf(block: readonly Line[]): FoundGrid | undefined {
     rows: [...above.map(cut), ...rows, ...below.map(cut)],
     starts: [...above.map(({ start }) => start), ...starts, ...below.map(({ start }) => start)],
   };
-  return { rows, starts, taller };
+  return { rows, starts, taller, isTitled: ![...above, ...below].some(isRow) };
 }
 
 /** How many lines come before the rows: titles and settings, and whatever stands among them, such as a size. */
