@@ -131,6 +131,18 @@ test.each([
   expect(wallsOf(await open(project(layers), options))).toBe(RING);
 });
 
+test('an entity is the start, and not a tile on a layer of the same name', async () => {
+  const [marker, tile] = [entities(entity('Player', 1.5, 2)), painted('Player', '........1......')];
+  for (const layers of [
+    [marker, tile],
+    [tile, marker],
+  ])
+    expect((await open(project([...layers, values('Walls', RING)]))).player).toMatchObject({
+      x: 1.5,
+      y: 1.5,
+    });
+});
+
 test('an entity with no tile is named, or gets a stand-in', async () => {
   const text = project([entities(entity('Ghost', 2.5, 2)), values('Walls', RING)]);
   expect((await open(text)).leftOut).toEqual([expect.stringContaining('"Ghost" has no tile')]);

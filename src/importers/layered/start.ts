@@ -25,6 +25,8 @@ export interface StartMarker {
 
 /** The ranks that no name gives. A mention is a name such as `PlayerShip`. */
 export const RANKS = { stated: 3, mention: 0.4, value: 0.2 };
+/** An entity was placed as a marker, so it wins a tie with a painted tile. */
+const ENTITY_LEAD = 0.05;
 
 /** The marker that is the start, and then any that rank as high. */
 export function bestMarkers(markers: readonly StartMarker[]): StartMarker[] {
@@ -62,7 +64,7 @@ export function markerOfObject(object: MapObject, use: LayerUse, isAlone: boolea
     title,
     node,
     properties,
-    rank,
+    rank: object.isEntity ? rank + ENTITY_LEAD : rank,
     isVisible: object.isVisible && (isVisible(layer) || use.isNamed || !!statedRole),
     isSpawn: rank === 1 && [name, className, ofLayer].some(isSpawn),
     x: box.x + box.width / 2,
