@@ -78,7 +78,7 @@ function diagnoseOwnView(subject: Subject, share: number, hasNoAlpha: boolean): 
   if (faults.length > 0) return { faults, notes: choices };
   const isJudged = remainder.areWallsRight && doubtCoverage(fixed).length === 0;
   if (isJudged && remainder.share === 0 && hasNoAlpha)
-    return { notes: [`${describeMatch(scene, fixed)}; --fit allows for that`, ...choices] };
+    return { notes: [`this fails only without --fit: with it, ${describeMatch(scene, fixed)}`, ...choices] };
   const notes = isJudged ? describeRemainder(findings, subject.scale) : [];
   if (notes.length > 0) return { notes: [...notes, ...choices] };
   return share > 0.5 || findings.left > 0.1
