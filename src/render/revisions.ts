@@ -101,6 +101,11 @@ const REVISIONS: readonly Revision[] = [
         what: 'a built-in sky turns with the sun',
         affects: (scene) => scene.skyPlacing?.offset === undefined && skyOffsetOf(scene) !== 0,
       },
+      {
+        what: 'with the sun halfway between two of its views, a sprite casts the same one wherever it stands',
+        affects: ({ sun, sprites = [] }) =>
+          sun !== undefined && sprites.some(({ castsShadow, views }) => castsShadow && views.length > 1),
+      },
     ],
   },
 ];

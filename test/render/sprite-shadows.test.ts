@@ -91,3 +91,31 @@ test.each(seeds(4))('a sprite that moves leaves no shadow behind, and misses non
   }
   expect(frames.size).toBe(6);
 });
+
+test.each([45, 135, 225, 315])(
+  'with the sun at %i°, between two views, a sprite casts the later one wherever it stands',
+  (angle) => {
+    const dice = new Dice(angle);
+    const later = Math.ceil(angle / 90) % 4;
+    const textures = [plain([200, 200, 200]), { name: 'clear', picture: paint(1, 1, () => [0, 0, 0, 0]) }];
+    const tiles = { '.': { floor: 0, ambient: [0.1, 0.1, 0.1] } };
+    const view = viewOf(
+      { x: 4, y: 4, z: 6, angle: 0 },
+      { width: 48, height: 48, lens: 'panorama', fov: 360, verticalFov: 170 },
+    );
+    for (let turn = 0; turn < 20; turn++) {
+      const place = { x: dice.between(2, 6), y: dice.between(2, 6), castsShadow: true };
+      const drawn = (views) => {
+        const sprites = [spriteOf(0, { ...place, views })];
+        return drawColors(
+          sceneOf({ map: Array(8).fill('........'), tiles, textures, sprites, sun: { ...SUN, angle } }),
+          view,
+        ).data;
+      };
+      // The two differ only in the view that must not be cast, which the eye may see as well.
+      const earlier = (later + 3) % 4;
+      const facing = Math.round(Math.atan2(place.y - 4, 4 - place.x) / (Math.PI / 2) + 4) % 4;
+      if (facing !== earlier) expect(drawn([0, 0, 0, 0].with(earlier, 1))).toEqual(drawn([0, 0, 0, 0]));
+    }
+  },
+);

@@ -59,8 +59,13 @@ export function binSprites({ sprites = [], textures, grid: { width, height } }: 
 }
 
 /** The view of a sprite that faces the eye. */
-export function viewFacing({ views, x, y, angle }: Sprite, eyeX: number, eyeY: number): TextureId {
-  if (views.length === 1) return views[0];
-  const turns = (atan2(y - eyeY, eyeX - x) - (angle % 360)) / 360;
+export function viewFacing(sprite: Sprite, eyeX: number, eyeY: number): TextureId {
+  const { views, x, y } = sprite;
+  return views.length === 1 ? views[0] : viewTowards(sprite, atan2(y - eyeY, eyeX - x));
+}
+
+/** The view of a sprite that faces a direction on the map, in degrees. */
+export function viewTowards({ views, angle }: Sprite, direction: number): TextureId {
+  const turns = (direction - (angle % 360)) / 360;
   return views.at(Math.round(turns * views.length) % views.length) as TextureId;
 }

@@ -6,9 +6,9 @@ import { length } from '../../base/math/trig.ts';
 import { CLEARANCE } from '../kernels/shadow-layout.ts';
 import type { Level } from '../level/level.ts';
 import { pictureAt } from '../level/scene-store.ts';
-import { viewFacing } from '../level/sprite-bins.ts';
+import { viewTowards } from '../level/sprite-bins.ts';
 import { sizedFor } from '../level/sprite-sizes.ts';
-import type { FrameState, Picture, Sprite } from '../model/scene.ts';
+import type { FrameState, Picture, Sprite, Sun } from '../model/scene.ts';
 import { clearRowsOf, numberOf, type Sheet } from './occluders.ts';
 import type { Forget } from './panel-watch.ts';
 import type { Patch, Vector } from './patches.ts';
@@ -213,9 +213,9 @@ export class SpriteShadows {
   }
 
   private casterOf(index: number, sprite: Sprite, time: number): ShadowSprite {
-    const { textures } = this.level.scene;
+    const { textures, sun } = this.level.scene;
     const { x, y, z } = sprite;
-    const picture = pictureAt(textures[viewFacing(sprite, x + this.east, y + this.south)], time);
+    const picture = pictureAt(textures[viewTowards(sprite, (sun as Sun).angle % 360)], time);
     const { width, height } = sizedFor(textures, sprite, picture);
     const top = z + height - Math.max(0, (height * clearRowsOf(picture)) / picture.height - MARGIN);
     return {
