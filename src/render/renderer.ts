@@ -18,6 +18,7 @@ import {
 } from './kernels/layout.ts';
 import { levelOf } from './level/level.ts';
 import { SceneStore } from './level/scene-store.ts';
+import { markUnderMoved } from './level/terrain-records.ts';
 import { LightCache } from './light/light-cache.ts';
 import { movedSprites } from './model/motion.ts';
 import type { Camera, Fog, FrameState, Scene } from './model/scene.ts';
@@ -156,6 +157,7 @@ export class Renderer {
     const pictures = this.store.tableOf(scene, camera);
     const terrain = this.store.terrainOf(level);
     const moved = movedSprites(scene, state);
+    if (scene.occlusion) markUnderMoved(terrain, level, moved, this.memory);
     const { lightMap, ambientMap, sunMap } = this.lights.of(level, state, moved);
     const isSmooth = camera.filter === 'smooth';
     // An exposure needs all of a pixel's light at once, and the sun's is not in the surface cache.

@@ -85,9 +85,7 @@ export class CasterHost {
   /** False if the region has more spans than the store holds, once that has grown to `mostSpans`. */
   cast(frame: FrameContext, region: Region, mostSpans: number): boolean {
     const { left, right, top, bottom } = region;
-    const { level, movedSprites } = frame;
-    // The terrain knows only where the scene's own sprites darken the ground.
-    const mayMerge = frame.mayMerge && !(level.scene.occlusion && movedSprites?.size);
+    const { level, mayMerge } = frame;
     const { kernels } = this.memory;
     const { spans } = this;
     try {

@@ -13,8 +13,9 @@ import {
   HAS_GROUND,
   HAS_PANEL,
 } from '../kernels/layout.ts';
-import { forEachUnevenCell } from '../light/occlusion.ts';
+import { forEachCellUnder, forEachUnevenCell } from '../light/occlusion.ts';
 import { storeTints, type Tints } from '../light/tints.ts';
+import type { FrameState } from '../model/scene.ts';
 import type { Address } from '../wasm/kernels.ts';
 import type { Arena, Memory } from '../wasm/memory.ts';
 import type { Box } from './blocks.ts';
@@ -25,6 +26,8 @@ export interface StoredTerrain {
   readonly cells: Address;
   /** A bit for each cell that has light of its own, from a lamp or from occlusion, or 0 where none has. */
   readonly lit: Address;
+  /** The cells whose bits are set only for the last frame's moved sprites. */
+  readonly litInPassing: number[];
   /** A record for each tile. */
   readonly blocks: Address;
   readonly tints: Tints;
@@ -50,7 +53,7 @@ export function storeTerrain(level: Level, cells: Address, memory: Memory, arena
   });
   const tints = storeTints(level.scene, memory, arena);
   const { lighting, scene } = level;
-  if (!lighting && !scene.occlusion) return { cells, lit: 0, blocks, tints };
+  if (!lighting && !scene.occlusion) return { cells, lit: 0, litInPassing: [], blocks, tints };
 
   const litBytes = Math.ceil(level.grid.cells.length / 8);
   const lit = arena.take(litBytes);
@@ -60,5 +63,23 @@ export function storeTerrain(level: Level, cells: Address, memory: Memory, arena
   };
   for (const { cell } of lighting?.cells ?? []) mark(cell);
   if (scene.occlusion) forEachUnevenCell(level, mark);
-  return { cells, lit, blocks, tints };
+  return { cells, lit, litInPassing: [], blocks, tints };
+}
+
+/** Occlusion follows the sprites that a frame has moved, so the cells under them have light of their own in that frame. */
+export function markUnderMoved(
+  { lit, litInPassing }: StoredTerrain,
+  level: Level,
+  moved: FrameState['sprites'],
+  memory: Memory,
+): void {
+  const bits = memory.bytesAt(lit, Math.ceil(level.grid.cells.length / 8));
+  for (const cell of litInPassing.splice(0)) bits[cell >> 3] &= ~(1 << (cell & 7));
+  for (const sprite of moved?.values() ?? []) {
+    forEachCellUnder(level, sprite, (cell) => {
+      if (bits[cell >> 3] & (1 << (cell & 7))) return;
+      bits[cell >> 3] |= 1 << (cell & 7);
+      litInPassing.push(cell);
+    });
+  }
 }

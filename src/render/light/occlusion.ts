@@ -64,7 +64,7 @@ function radiusOf(width: number): number {
 }
 
 /** Visits the cells whose ground a sprite may darken. */
-function forEachCellUnder(
+export function forEachCellUnder(
   { grid, scene }: Level,
   sprite: Sprite | undefined,
   visit: (cell: number) => void,
