@@ -30,7 +30,7 @@ export function panelIn({ grid, blocks }: Terrain, cell: number): PlacedPanel {
 
 const doubleDoors = new WeakMap<Terrain, Map<number, Doorway>>();
 
-/** Panels that slide apart make one double door with those in line with them that have the same `open`. Any other is a door by itself. */
+/** Panels in a line that slide apart, with the same `open`, make one double door. Any other is a door by itself. */
 function doorwayOf(terrain: Terrain, cell: number): Doorway {
   const { panel } = terrain.blocks[terrain.grid.cells[cell]];
   if (panel?.slide !== 'apart') return { first: cell, step: 1, width: 1 };
