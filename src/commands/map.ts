@@ -10,7 +10,7 @@ import type { CommandHost } from '../loading/host.ts';
 import { beforeShot, loadScene } from '../loading/load.ts';
 import type { CommandOptions } from '../options/commands.ts';
 import type { Destination, Fingerprint } from '../outputs/destination.ts';
-import { Executor } from '../outputs/executor.ts';
+import { Executor, writeOutput } from '../outputs/executor.ts';
 import type { Output } from '../outputs/plan.ts';
 import { scaledSize } from '../render/draw.ts';
 import { drawingVersion } from '../render/revisions.ts';
@@ -91,8 +91,10 @@ function mapTask(
       if (destination.keeps(file, fingerprint)) return host.say(`kept ${file}`);
       const image = draw();
       const png = pngBytes(image);
-      await new Executor(host.guard).write([{ ...output, produce: (write) => write(png) }]);
-      destination.record(file, fingerprint);
+      await new Executor(host.guard).run([output], async () => {
+        writeOutput({ ...output, produce: (write) => write(png) });
+        destination.record(file, fingerprint);
+      });
       host.say(`wrote ${file} (${dimensions(image)})`);
     },
   };

@@ -221,12 +221,12 @@ export class Sequence {
       run.result.kept = count;
       return run.say(`kept ${video.file}`);
     }
-    const { result: bytes, seconds } = await run.timed([videoOutput(video)], async (job) => {
-      const size = await writeVideo(frames, video, job);
-      // Ctrl-C ends the process as soon as this work has settled.
-      destination.record(video.file, () => videoFingerprint(frames, video));
-      return size;
-    });
+    // Only the record shows that gridcast wrote a video, so it comes first. A killed run then leaves none without one.
+    const record = (temporary: string): void =>
+      destination.record(video.file, () => videoFingerprint(frames, video), temporary);
+    const { result: bytes, seconds } = await run.timed([videoOutput(video)], (job) =>
+      writeVideo(frames, video, job, record),
+    );
     const figures = formatWork(videoSize(video, this.size), count, bytes, seconds);
     run.say(`wrote ${counted(count, 'frame')} to ${video.file} (${figures})`);
     const warning = speedWarning(video, count);

@@ -12,6 +12,7 @@ import { type DatasetOptions, planLayers } from '../datasets/plan.ts';
 import { planSidecars } from '../datasets/sidecars.ts';
 import { writeToStdout } from '../io/descriptor.ts';
 import { namesFolder } from '../io/folder.ts';
+import { statOf } from '../io/identity.ts';
 import { named } from '../options/names.ts';
 import type { Values } from '../options/option.ts';
 import type { SCALE, STILL_FLOW } from '../options/table.ts';
@@ -130,8 +131,8 @@ async function writeStill(still: Still, writing: Writing): Promise<void> {
   const draw = (): Bitmap => drawColors(frames.scene, frames.poses.start, { scale: frames.scale });
   if (picture) await destination.adopt(picture.file, fingerprintOf(frames, picture), draw);
   const due = layers.filter((output) => !destination.keeps(output.file, fingerprintOf(frames, output)));
-  if (due.length > 0) await executor.run(due, (signal) => writeFiles(frames, due, { threads, signal }));
-  for (const output of due) destination.record(output.file, fingerprintOf(frames, output));
+  if (due.length > 0)
+    await executor.run(due, (signal) => writeAndRecord(frames, due, destination, { threads, signal }));
   await executor.write(sidecars);
   await mixture.writeManifests(executor);
 
@@ -150,6 +151,22 @@ async function printColors(frames: Frames, threads: number): Promise<void> {
   if (isWorthSharing(frames, threads))
     (await encodeOnThreads({ frames }, { threads })).forEach(writeToStdout);
   else writeColors({ scene, state, stamp: { role: 'still' }, scale: frames.scale }, writeToStdout);
+}
+
+/** Ctrl-C may come between two layers, and ends the process as soon as this has settled. Those that landed are recorded. */
+async function writeAndRecord(
+  frames: Frames,
+  layers: readonly StillFile[],
+  destination: Destination,
+  options: JobOptions,
+): Promise<void> {
+  const before = layers.map(({ file }) => statOf(file)?.ino);
+  try {
+    await writeFiles(frames, layers, options);
+  } finally {
+    for (const output of layers.filter(({ file }, at) => statOf(file)?.ino !== before[at]))
+      destination.record(output.file, fingerprintOf(frames, output));
+  }
 }
 
 async function writeFiles(frames: Frames, layers: readonly StillFile[], options: JobOptions): Promise<void> {

@@ -97,9 +97,9 @@ export class Destination {
     if (resume && !log?.find(file) && (await stillShows(file, draw))) this.record(file, fingerprint);
   }
 
-  /** Records a file that has just been written. */
-  record(file: string, fingerprint: Fingerprint): void {
-    if (this.settings.log) this.add(file, { fingerprint: fingerprint(), checksum: checksumOf(file) });
+  /** Records a file that has just been written, or that is whole under a `temporary` name. */
+  record(file: string, fingerprint: Fingerprint, temporary = file): void {
+    if (this.settings.log) this.add(file, { fingerprint: fingerprint(), checksum: checksumOf(temporary) });
   }
 
   /** Records that the numbered frames at this path are the scene's, so that no namesake is sent there. */

@@ -67,6 +67,7 @@ function replace(file: string, produce: Producer, tag?: string, mode?: number, i
 export async function replaceWhenFilled<Result>(
   file: string,
   fill: (write: FileSink, temporary: string) => Promise<Result>,
+  onFilled?: (temporary: string) => void,
 ): Promise<Result> {
   const explaining = <Value>(work: () => Value): Value => explainingFailure(file, 'write', work);
   // This also refuses links that go round in a circle.
@@ -78,6 +79,7 @@ export async function replaceWhenFilled<Result>(
   try {
     const write: FileSink = (bytes, position) => explaining(() => writeAll(descriptor, bytes, position));
     const result = await fill(write, temporary).finally(() => explaining(() => closeSync(descriptor)));
+    onFilled?.(temporary);
     explaining(() => renameFile(temporary, target));
     return result;
   } finally {

@@ -67,6 +67,15 @@ describe.each([
     expect(filesIn(box)).toEqual([`act0/${name}`, name]);
   });
 
+  test('is not taken for that of a shared file with the same name', async () => {
+    const level = (wall) => ({ ...roomWith(wall), extends: '../one.json' });
+    const box = await withOldStill({ 'game/one.json': { sky: 'day' }, 'game/act1/one.json': level('red') });
+    box.write('game/act1/one.json', level('green'));
+    expect(box.run(`${verb} game/act1 -o out -q`)).toMatchObject({ status: 0, stderr: '' });
+    expect(filesIn(box)).toEqual([name]);
+    expect(box.read(`out/${name}`)).toEqual(pictureOf(box, 'game/act1/one.json'));
+  });
+
   test('is left alone, with a warning, if nothing shows whose it is', async () => {
     const box = await withOldStill({ 'game/act2/one.json': roomWith('blue') });
     const old = box.read(`out/${name}`);

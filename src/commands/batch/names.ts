@@ -4,6 +4,7 @@
 import { readdirSync } from 'node:fs';
 import { basename, dirname, join, parse, relative, resolve, sep } from 'node:path';
 import { GridcastError } from '../../base/errors.ts';
+import { FileSet } from '../../io/file-set.ts';
 import { attempt, entryAt, isWithin, realEntry, statOf } from '../../io/identity.ts';
 import { mirroredName, stemKey } from '../../loading/mirror.ts';
 import { fillIn, SCENE_MARK, stillShows } from '../../outputs/destination.ts';
@@ -93,13 +94,16 @@ export class Names {
 
   /**
    * Which namesake a still is of, where nothing records it: the oldest whose picture it shows, or else the only one that
-   * is older than the still. A younger scene that the run does not name may be a backup, and does not count.
+   * is older than the still. A younger scene that the run does not name may be a backup, and does not count. Nor
+   * does a file that the scene extends.
    */
   private async findOwner(still: string, subject: Subject): Promise<string | undefined> {
     const bornAt = (file: string): number => Number(statOf(file)?.birthtimeMs);
     const isOlder = (file: string): boolean => bornAt(file) <= Number(statOf(still)?.mtimeMs);
     const named = this.byStem.get(stemKey(subject.file)) ?? [];
-    const scenes = [...new Set([...named, ...this.namesakesNear(subject.file).filter(isOlder)])];
+    const read = new FileSet((await this.command.load(subject)).scene.inputs);
+    const near = this.namesakesNear(subject.file).filter((file) => isOlder(file) && !read.find(file));
+    const scenes = [...new Set([...named, ...near])];
     if (scenes.length === 1) return scenes[0];
     for (const file of scenes.sort((one, other) => bornAt(one) - bornAt(other)))
       if (await this.shows(still, { ...subject, file })) return file;

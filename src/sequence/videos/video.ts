@@ -4,6 +4,7 @@ import { statSync } from 'node:fs';
 import type { Size } from '../../base/bitmap.ts';
 import { GridcastError } from '../../base/errors.ts';
 import { grouped } from '../../base/words.ts';
+import type { FileSink } from '../../io/descriptor.ts';
 import { isClosedPipe, streamToStdout } from '../../io/descriptor.ts';
 import { explainingFailure } from '../../io/system-error.ts';
 import { named } from '../../options/names.ts';
@@ -72,10 +73,15 @@ export function speedWarning({ kind, fps }: Video, count: number): string | unde
   return `a GIF plays at most 50 frames a second, so it shows ${grouped(shown)} of them in the same time`;
 }
 
-/** Writes a video atomically, and returns its size in bytes. */
-export function writeVideo(frames: Frames, video: Video, options: JobOptions): Promise<number> {
+/** Writes a video atomically, and returns its size in bytes. `onFilled` is given the file just before it takes its name. */
+export function writeVideo(
+  frames: Frames,
+  video: Video,
+  options: JobOptions,
+  onFilled: (temporary: string) => void,
+): Promise<number> {
   const { file, kind, fps, quality, loop: plays } = video;
-  return replaceWhenFilled(file, async (write, temporary) => {
+  const fill = async (write: FileSink, temporary: string): Promise<number> => {
     if (kind === 'gif' || kind === 'apng') {
       return sendAnimation(frames, { kind, fps, plays }, options, async (pieces) => {
         for (const piece of pieces) write(piece);
@@ -87,7 +93,8 @@ export function writeVideo(frames: Frames, video: Video, options: JobOptions): P
       sendFrames({ frames, layers: [], coding: 'rgba' }, {}, options, sink),
     );
     return explainingFailure(file, 'write', () => statSync(temporary).size);
-  });
+  };
+  return replaceWhenFilled(file, fill, onFilled);
 }
 
 /** Writes frames to stdout. Returns the number of bytes, or undefined if the reader closed the pipe early. */
