@@ -8,6 +8,7 @@ import { FileSet } from '../io/file-set.ts';
 import { isFolder } from '../io/folder.ts';
 import { entryAt, pathFrom, realEntry } from '../io/identity.ts';
 import { listFiles } from '../io/walk.ts';
+import { isSidecarFile } from '../outputs/ownership.ts';
 import { levelsIn } from './classify.ts';
 import { describeLeftOut } from './left-out.ts';
 import { commonFolder } from './mirror.ts';
@@ -100,10 +101,12 @@ export async function searchPaths(
   };
 }
 
-/** The files in a folder and those below it. `gridcast init` puts a JSON Schema beside its scene. */
+/** The files in a folder and those below it. `gridcast init` puts a JSON Schema beside its scene, and datasets have JSON files. */
 function filesIn(folder: string): string[] {
   const isIgnored = (name: string): boolean => /^\.|^node_modules$|\.schema\.json$/.test(name);
-  return listFiles(folder, isIgnored).map((name) => join(folder, name));
+  return listFiles(folder, isIgnored)
+    .map((name) => join(folder, name))
+    .filter((file) => !isSidecarFile(file));
 }
 
 /** For each of the projects that a scene takes its map from, the levels that scenes ask for. `undefined` is the first. */

@@ -46,9 +46,15 @@ export function isReplaceable(file: string, role: Role): boolean {
   }
 }
 
+const ANY_SIDECAR = '{\n  "generator": "gridcast ';
+
 /** How a sidecar starts. */
 export function sidecarHeader(role: SidecarRole): string {
-  return `{\n  "generator": "gridcast ${role}",\n`;
+  return `${ANY_SIDECAR}${role}",\n`;
+}
+
+export function isSidecarFile(file: string): boolean {
+  return /\.json$/i.test(file) && readStartAsText(file, ANY_SIDECAR.length) === ANY_SIDECAR;
 }
 
 /** How a complete sidecar ends. */

@@ -237,3 +237,32 @@ test.skipIf(process.platform === 'win32')(
     expect(filesIn(box)).toHaveLength(6);
   },
 );
+
+test.skipIf(process.platform === 'win32').each([
+  ['SIGKILL', 'turntable in --frames 2 -o out/{scene}.gif', 'a.gif'],
+  ['SIGINT', 'render in -o out/{scene}.png --depth out/{scene}.npy', 'a.npy'],
+  ['SIGINT', 'map in -o out/{scene}.png', 'a.png'],
+])('after %s just as a file lands, --resume knows it: %s', (signal, command, name) => {
+  const box = sandbox({ 'in/a.json': ROOM, 'in/b.json': ROOM });
+  box.preload(`const fs = require('node:fs'), { renameSync } = fs;
+    fs.renameSync = (from, to) => {
+      renameSync(from, to);
+      if (!to.endsWith('${name}') || fs.existsSync('stopped')) return;
+      fs.writeFileSync('stopped', '');
+      process.kill(process.pid, '${signal}');
+    };`);
+  expect(box.run(command).status).toBeNull();
+  expect(String(box.read(`out/${box.list('out').find(isRecord)}`))).toContain(`"${name}"`);
+  box.write('in/a.json', { ...ROOM, wallHeight: 2 });
+  expect(box.run(`${command} --resume`)).toMatchObject({ status: 0 });
+});
+
+test("a search of a folder passes over the JSON files of gridcast's datasets", () => {
+  const box = sandbox();
+  const layers =
+    '--labels out/{scene}/ids --coco out/{scene}/coco.json --transforms out/{scene}/cameras.json';
+  for (const verb of ['wrote', 'kept']) {
+    const { status, stderr } = box.run(`turntable . --frames 2 -o out/{scene}/rgb ${layers} --resume`);
+    expect([status, stderr]).toEqual([0, expect.stringMatching(`^${verb} 2 frames.*\\n$`)]);
+  }
+});
