@@ -78,6 +78,8 @@ test.each([
     },
   ],
   [4, 'json', { shots: { back: { player: { angle: 180 } } } }],
+  [5, 'yaml', { extends: '../common.json' }],
+  [6, 'yaml', { extends: '../common.json', shots: { left: { player: { angle: 90 } } } }],
 ])('in maze %d, pasting the printed shots into the %s and updating covers all', (seed, syntax, keys) => {
   const file = `scenes/maze.${syntax}`;
   const level = {
@@ -89,7 +91,7 @@ test.each([
     ...keys,
   };
   const text = syntax === 'json' ? JSON.stringify(level, null, 1) : yamlOf(level);
-  const box = sandbox({ [file]: text });
+  const box = sandbox({ [file]: text, 'common.json': { shots: { back: { player: { angle: 180 } } } } });
   const first = box.run('test --update --coverage 100');
   expect(first.status).toBe(1);
   const [, shots] = /--update:\n(.*\n)\d goldens? now/s.exec(first.stdout.toString());

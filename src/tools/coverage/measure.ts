@@ -7,6 +7,7 @@ import { sumOf } from '../../compare/total-coverage.ts';
 import { pngBytes } from '../../formats/png/write.ts';
 import { FORMATS } from '../../importers/formats.ts';
 import { classify } from '../../loading/classify.ts';
+import { inheritedOriginsOf } from '../../loading/load.ts';
 import { FACES, type Scene } from '../../render/model/scene.ts';
 import { type Surface, surfaceOf } from '../../render/surface.ts';
 import { resolveState } from '../../scene/view/view.ts';
@@ -52,10 +53,16 @@ export async function coverageOf(
     doors,
     unseen,
     shots: nameShots(scene, shots),
-    hasShots: scene.shots !== undefined,
+    hasShots: hasOwnShots(scene),
     ...((await classify(scene.file ?? ''))?.format !== FORMATS.scene && { needsImport: true }),
     ...(map && { map }),
   };
+}
+
+/** Inherited shots are under another file's heading. */
+function hasOwnShots(scene: Scene): boolean {
+  const writer = inheritedOriginsOf(scene)?.source.writerOf?.(['shots']) ?? scene;
+  return scene.shots !== undefined && writer.file === scene.file;
 }
 
 function nameShots(scene: Scene, shots: readonly ProposedShot[]): Record<string, ProposedShot> {
