@@ -134,6 +134,8 @@ export function buildBundles(): Promise<Bundled[]> {
         minifySyntax: true,
         // Names are kept, so that a stack trace can still be read.
         minifyWhitespace: true,
+        // Node prints the line that threw an uncaught error.
+        lineLimit: 400,
         plugins: [
           builtinsWithoutRequire(/^require-call$/),
           sharedScripts(/^#(worker|report-page|\w+-codec)$/),
