@@ -38,32 +38,38 @@ export interface DoorCell {
   readonly open: number;
 }
 
-/** The door so many cells along from the panel of cell (i, j), if it is in that plane and has no keys of its own. */
-export function doorBeside(ground: Ground, i: number, j: number, step: number): DoorCell | undefined {
+/** The door so many cells along from the panel of cell (i, j), if it is in that plane. A path leaves one with keys alone. */
+export function doorBeside(
+  ground: Ground,
+  i: number,
+  j: number,
+  step: number,
+  takesKeys = false,
+): DoorCell | undefined {
   const first = footingAt(ground, i, j).panel as Panel;
   const isAlongY = panelRunsAlongY(ground, first, { x: i, y: j });
   const at = isAlongY ? { x: i, y: j + step } : { x: i + step, y: j };
   const { panel } = footingAt(ground, at.x, at.y);
   const isInPlane = panel?.offset === first.offset && panelRunsAlongY(ground, panel, at) === isAlongY;
-  return isInPlane && panel.open.length === 1 && isDoorAt(ground, at.x, at.y)
+  return isInPlane && (takesKeys || panel.open.length === 1) && isDoorAt(ground, at.x, at.y)
     ? { cell: cellOf(ground, at), open: panel.open[0].open }
     : undefined;
 }
 
 /** Doors that stand side by side in one plane are a gate, and open together. Undefined for a wall of them. */
-export function gateAt(ground: Ground, i: number, j: number): DoorCell[] | undefined {
+export function gateAt(ground: Ground, i: number, j: number, takesKeys = false): DoorCell[] | undefined {
   const rowTowards = (side: number, step = side): DoorCell[] => {
-    const door = Math.abs(step) <= WIDEST_GATE && doorBeside(ground, i, j, step);
+    const door = Math.abs(step) <= WIDEST_GATE && doorBeside(ground, i, j, step, takesKeys);
     return door ? [door, ...rowTowards(side, step + side)] : [];
   };
-  const own = doorBeside(ground, i, j, 0);
+  const own = doorBeside(ground, i, j, 0, takesKeys);
   const gate = own && [own, ...rowTowards(-1), ...rowTowards(1)];
   return gate && gate.length <= WIDEST_GATE ? gate : undefined;
 }
 
 /** The doors that a walker opens with that of cell (i, j), itself included: its whole gate, if it has a `slide`. */
 export function doorsOpenedWith(ground: Ground, i: number, j: number): number[] {
-  const gate = footingAt(ground, i, j).panel?.slide && gateAt(ground, i, j);
+  const gate = footingAt(ground, i, j).panel?.slide && gateAt(ground, i, j, true);
   return gate ? gate.map(({ cell }) => cell) : [cellOf(ground, { x: i, y: j })];
 }
 

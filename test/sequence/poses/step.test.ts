@@ -55,11 +55,21 @@ test('a door opens ahead, and shuts behind', async () => {
 });
 
 test.each([
-  ['up', [1, 1, 1, 1]],
-  [undefined, [1, expect.closeTo(0.887), expect.closeTo(0.148), undefined]],
-])('a gate whose slide is %s opens so far', async (slide, openings) => {
+  [{ slide: 'up' }, [1, 1, 1, 1]],
+  [
+    {
+      slide: 'up',
+      open: [
+        { time: 10, open: 0 },
+        { time: 13, open: 1 },
+      ],
+    },
+    [1, 1, 1, 1],
+  ],
+  [{}, [1, expect.closeTo(0.887), expect.closeTo(0.148), undefined]],
+])('a gate of %j opens so far', async (keys, openings) => {
   const map = ['######', '#....#', '#DDDD#', '#....#', '######'];
-  const tiles = { D: { panel: { texture: 'gate', slide, along: 'x' } } };
+  const tiles = { D: { panel: { texture: 'gate', along: 'x', ...keys } } };
   const scene = await createScene({ map, tiles, player: { x: 1.5, y: 1.5 } });
   const state = resolveState(scene);
   const { doors } = stepWalker(surveyGround(scene, state.pose), state, { x: 0, y: 0 });
