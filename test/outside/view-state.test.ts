@@ -72,11 +72,27 @@ test('whatever finds a camera takes it off the path, and a reload keeps that', a
   expect([await view.pressed('#follow'), await view.pressed('#modes')]).toEqual(['keys', 'fly']);
 });
 
+test('the address follows the camera while time plays', async () => {
+  const view = await open();
+  const { page } = view;
+  await page.keyboard.press('Space');
+  await page.keyboard.down('ArrowRight');
+  await until(() => expect(view.pose()[2]).toSatisfy((angle) => angle > 90 && angle < 330));
+  await page.keyboard.up('ArrowRight');
+  expect(await page.getAttribute('#play', 'aria-pressed')).toBe('true');
+  expect(page.url()).not.toContain('follow=');
+});
+
 test('a camera on the path follows an edit of the path', async () => {
   const view = await open();
   await view.scrub(2);
   await view.save(LEVEL.replace('angle: 40', 'angle: 50'));
   expect(view.pose()).toEqual([1.5, 2.5, 50]);
+});
+
+test('with --time, the camera is at the player and says that it is free', async () => {
+  const view = await open('', '--time 2');
+  expect([await view.pressed('#follow'), view.pose()]).toEqual(['nothing', [1.5, 1.5, 0]]);
 });
 
 test('a clicked control leaves Space and the arrows to the view, and one reached by Tab takes them', async () => {
@@ -305,5 +321,8 @@ test.each([
     await page.tap('#map', { position: { x: 5, y: 5 } });
     await page.waitForSelector('#notice:has-text("no room")');
     await expectOnScreen('#notice');
+    await view.go(`pose=5.5,1.5,10&${KEYS}`);
+    await page.tap('#play-keys');
+    await expectOnScreen('#picture');
   },
 );

@@ -53,7 +53,7 @@ export class ViewedLevel {
     ]);
     const { camera: givenCamera = {}, shot, pose, lookAt } = toLoadOptions(options);
     const givenFlags = Object.keys(given({ pitch, ...cameraFlags(givenCamera), time }));
-    const isStartChosen = (shot ?? pose ?? lookAt) !== undefined;
+    const isStartChosen = (shot ?? pose ?? lookAt ?? time) !== undefined;
     return pack(contentsOf(loaded, { scale, command, givenFlags, givenCamera, isStartChosen }, audience));
   }
 

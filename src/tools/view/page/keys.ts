@@ -18,7 +18,7 @@ function warningOf({ scene, draft }: Viewer): string {
     ? pathFaults(shown, followPath(shown, resolveState(scene), { fps: 1, frames: 1 }))
     : [];
   if (fault)
-    return `The path is blocked ${fault.cause.split(':')[0]}. Add a keyframe to go around it, or cut.`;
+    return `The path is blocked ${fault.cause.split(':')[0]}. Add a keyframe to go around it, or cut. Remove any keyframe that is inside it.`;
   const [crossed] = panelWarnings(shown);
   return crossed ? `${draft ? 'As recorded' : 'In the scene'}, ${crossed.cause}; ${crossed.remedy}.` : '';
 }
@@ -87,5 +87,6 @@ export function addKeys(viewer: Viewer): void {
   element('#play-keys').onclick = () => {
     viewer.update({ followed: 'keys', isPlaying: true });
     viewer.showTime(viewer.keys[0].time);
+    element('#picture').scrollIntoView({ block: 'nearest' });
   };
 }

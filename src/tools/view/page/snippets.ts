@@ -93,6 +93,10 @@ export const SNIPPETS: Readonly<Record<string, Snippet>> = {
     const ofLens = isTooWide
       ? `Its fov is left out, as too wide for the scene's lens. Animate it with --lens panorama --fov ${widest}.`
       : lens !== contents.fileLens && `A path has no lens, so animate it with --lens ${lens}.`;
-    return { text, note: [scene.path && "It replaces the scene's path.", ofLens].filter(Boolean).join(' ') };
+    const ofShots = scene.path && scene.shots && 'Any shot on that path needs a time within this one.';
+    return {
+      text,
+      note: [scene.path && "It replaces the scene's path.", ofShots, ofLens].filter(Boolean).join(' '),
+    };
   },
 };

@@ -10,6 +10,9 @@ import type { Followed, Viewer } from './viewer.ts';
 /** How far the slider goes past 0 and past the last keyframe, so that it can time the next one. */
 const SPARE_SECONDS = 5;
 
+/** Playback never comes to rest, so this is how often it tells the address and the command where the camera is. */
+const SETTLING_MS = 500;
+
 type Range = readonly [from: number, to: number];
 
 function rangeOfPath(scene: Scene, path: CameraPath): Range {
@@ -35,12 +38,16 @@ function rangeOf({ scene, keys }: Viewer): Range {
 export function addTimeline(viewer: Viewer): void {
   const slider = element<HTMLInputElement>('#time');
   let range = rangeOf(viewer);
-  let request = 0;
+  let [request, settledAt] = [0, 0];
 
   /** In a loop, over the path that the camera follows or else the whole slider. */
   function play(last?: number): void {
     request = requestAnimationFrame((now) => {
       play(now);
+      if (now - settledAt > SETTLING_MS) {
+        settledAt = now;
+        viewer.settle();
+      }
       const { scene, state, path } = viewer;
       const [from, to] = path ? rangeOfPath(scene, path) : range;
       const time = (state.time ?? 0) + (now - (last ?? now)) / 1000;
