@@ -426,7 +426,7 @@ function pins(page, figure) {
       return {
         numbers: Array.from(pin.children, (link) => link.textContent).join(),
         at: [(box[x] - frame.left) * scale, (box[y] - frame.top) * scale],
-        isWhole: box.top >= frame.top && box.right <= frame.right,
+        isWhole: box.top >= frame.top && box.bottom <= frame.bottom && box.right <= frame.right,
       };
     });
   });
@@ -474,6 +474,22 @@ test('a change that no view shows has its map and no frames, and a setting has f
     expect(await page.locator('#notice').textContent()).toContain('No view');
     await page.locator('#locator .pin a', { hasText: '2' }).click({ trial: true });
   }
+});
+
+test("the diff of a path's change is the same whether or not the world changed too", async () => {
+  const turning = (angle, ceiling) => ({
+    ...HALL,
+    ceiling,
+    path: { keys: [{ time: 0 }, { time: 1, angle }] },
+  });
+  async function diffAfter(ceiling) {
+    const page = await openFile(review(turning(40, ceiling), turning(41, 'planks')));
+    await choose(page, /path/);
+    return page.getAttribute('#diff img', 'src');
+  }
+  const alone = await diffAfter('planks');
+  expect(alone).toMatch(/^data:image/);
+  expect(await diffAfter('red')).toBe(alone);
 });
 
 test('in a review, the zoom carries over only to the same camera', async () => {

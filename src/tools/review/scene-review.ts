@@ -130,6 +130,16 @@ export class Review implements SceneReview {
     return both(this.versions, (version) => version.stateForShot(best ? best.shot : shot));
   }
 
+  /** The newer scene with only this change undone. One that cannot be undone in the world has moved the view. */
+  private viewWithout(
+    change: Change,
+    [old, fresh]: Both<FrameState | undefined>,
+  ): [Scene, FrameState | undefined] | undefined {
+    if (!change.undo) return old && [this.scenes[1], { ...old, doors: fresh?.doors }];
+    const scene = unlessPastLimits(() => levelOf(sceneWithout([change], this.scenes, fresh?.time)).scene);
+    return scene && [scene, fresh];
+  }
+
   /** The before and after images show all the changes, but the diff image marks only this one. */
   private async picturesOf(
     change: Change,
@@ -139,11 +149,8 @@ export class Review implements SceneReview {
     const sideOf = (scene: Scene, state?: FrameState): Side | undefined =>
       state && { ...sceneSide(scene, state, this.scale), surfaces: undefined };
     const [expected, actual] = both(states, (state, side) => sideOf(this.scenes[side], state));
-    const undone =
-      change.undo &&
-      this.changes.length > 1 &&
-      unlessPastLimits(() => levelOf(sceneWithout([change], this.scenes, states[1]?.time)).scene);
-    const without = undone ? sideOf(undone, states[1]) : expected;
+    const undone = this.changes.length > 1 && this.viewWithout(change, states);
+    const without = undone ? sideOf(...undone) : expected;
     const { verdict, drawDiff } = (without && actual && (await compareSides(without, actual))) ?? {};
     const { pictures } = await toOutcome(
       '',

@@ -9,7 +9,7 @@ import { pictureId } from './names.ts';
 const MAP_SIDES = ['actual', 'expected'] as const;
 type MapSide = (typeof MAP_SIDES)[number];
 
-/** Within this share of a map's top or right edge, a pin is turned over so that the edge does not cut it off. */
+/** Within this share of a map's right edge, a pin is turned over so that the edge does not cut it off. */
 const EDGE = 0.15;
 
 const findings = elements('#findings article');
@@ -60,7 +60,6 @@ function drawPins(figure: string, changes: readonly HTMLElement[], side: MapSide
     const [x, y] = here[0].at;
     const pin = layer.appendChild(overlay('pin', { x, y }));
     pin.classList.toggle('leftward', x > (1 - EDGE) * map.naturalWidth);
-    pin.classList.toggle('downward', y < EDGE * map.naturalHeight);
     for (const { change } of here) {
       const link = pin.appendChild(document.createElement('a'));
       const title = change.querySelector('h2')?.textContent;
