@@ -2,6 +2,7 @@
 
 import { execFileSync } from 'node:child_process';
 import { hash } from 'node:crypto';
+import { rmSync } from 'node:fs';
 import { pathToFileURL } from 'node:url';
 import { expect, onTestFinished, test } from 'vitest';
 import { ROOM, ROOT, sandbox } from '../cli/sandbox.ts';
@@ -294,11 +295,19 @@ test.each(['mp4', 'webm'])(
   },
 );
 
-test.each(['mp4', 'webm'])('--resume keeps a .%s until its quality changes or it is truncated', (type) => {
-  const box = sandbox();
-  const told = (flags) =>
-    box.run(`turntable room.json --frames 2 -o {scene}.${type} ${flags}`).stderr.split(' ')[0];
-  expect(['--jobs 1', '--resume', '--resume --quality 20'].map(told)).toEqual(['wrote', 'kept', 'wrote']);
-  box.write(`room.${type}`, box.read(`room.${type}`).subarray(0, -1));
-  expect(told('--resume --quality 20')).toBe('wrote');
-});
+test.each(['mp4', 'webm'])(
+  '--resume keeps a .%s until its quality changes, and spares one that has changed until it is deleted',
+  (type) => {
+    const box = sandbox();
+    const told = (flags) =>
+      box.run(`turntable room.json --frames 2 -o {scene}.${type} ${flags}`).stderr.split(' ')[0];
+    expect(['--jobs 1', '--resume', '--resume --quality 20'].map(told)).toEqual(['wrote', 'kept', 'wrote']);
+    const file = `room.${type}`;
+    const whole = box.read(file);
+    box.write(file, whole.subarray(0, -1));
+    expect(told('--resume --quality 20')).toBe(`${file}:`);
+    expect(box.read(file)).toEqual(whole.subarray(0, -1));
+    rmSync(box.path(file));
+    expect(told('--resume --quality 20')).toBe('wrote');
+  },
+);
