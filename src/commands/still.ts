@@ -161,12 +161,14 @@ async function writeAndRecord(
   options: JobOptions,
 ): Promise<void> {
   const before = layers.map(({ file }) => statOf(file)?.ino);
+  const record = (output: StillFile): void => destination.record(output.file, fingerprintOf(frames, output));
   try {
     await writeFiles(frames, layers, options);
-  } finally {
-    for (const output of layers.filter(({ file }, at) => statOf(file)?.ino !== before[at]))
-      destination.record(output.file, fingerprintOf(frames, output));
+  } catch (error) {
+    layers.filter(({ file }, at) => statOf(file)?.ino !== before[at]).forEach(record);
+    throw error;
   }
+  layers.forEach(record);
 }
 
 async function writeFiles(frames: Frames, layers: readonly StillFile[], options: JobOptions): Promise<void> {

@@ -204,3 +204,16 @@ test('writeSequence keeps a video that is up to date', async () => {
   const kept = async (data) => (await writeSequence(await createScene(data), options)).kept;
   expect([await kept(ROOM), await kept(ROOM), await kept(roomWith('red'))]).toEqual([0, 2, 0]);
 });
+
+test('a redrawn still is recorded on a file system that gives every file the inode number 0', () => {
+  const box = sandbox();
+  box.preload(`const fs = require('node:fs'), { statSync } = fs;
+    fs.statSync = (file, options) => {
+      const stats = statSync(file, options);
+      return stats && Object.assign(stats, { ino: options?.bigint ? 0n : 0 });
+    };`);
+  const command = 'render room.json -o out/{scene}.png';
+  box.run(command);
+  expect(redrawn(box, `${command} --fov 50`)).toEqual(['room.png']);
+  expect(redrawn(box, `${command} --fov 50`)).toEqual([]);
+});
