@@ -1,11 +1,11 @@
 // Which of its possible names a golden has. A golden that exists stays where it is, and no other scene takes it.
 
 import { join } from 'node:path';
-import { FileSet, isSameFile } from '../io/file-set.ts';
+import { FileSet } from '../io/file-set.ts';
 import { entryAt } from '../io/identity.ts';
 import { loadScene } from '../loading/load.ts';
 import { stemKey } from '../loading/mirror.ts';
-import { isStripped, type Owner, recordedOwner } from '../outputs/ownership.ts';
+import { isGoldenOf, isStripped, type Owner, recordedOwner } from '../outputs/ownership.ts';
 import type { Scene } from '../render/model/scene.ts';
 import { resolveState } from '../scene/view/view.ts';
 import { namesOf } from './golden-names.ts';
@@ -35,10 +35,7 @@ export async function placeOf(view: View, scene: Scene, project: Project): Promi
   const [mirrored, flat, spare] = names;
   const exists = (name: string): boolean => entryAt(join(snapshots, name)) !== undefined;
   const ownerAt = (name: string): Owner | undefined => recordedOwner(join(snapshots, name));
-  const own = names.find((name) => {
-    const owner = ownerAt(name);
-    return owner && isSameFile(view.scene, owner.scene);
-  });
+  const own = names.find((name) => isGoldenOf(join(snapshots, name), view.scene));
   if (own !== undefined) return { name: own };
   const holder = ownerAt(mirrored);
   const isHeldByFlat = holder?.exists && namesOf(holder.scene, holder.shot, snapshots)[0] !== mirrored;

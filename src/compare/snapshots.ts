@@ -4,7 +4,7 @@
 import { join } from 'node:path';
 import { type Fault, GridcastError } from '../base/errors.ts';
 import { counted } from '../base/words.ts';
-import { FileSet, isSameFile } from '../io/file-set.ts';
+import { FileSet } from '../io/file-set.ts';
 import { isFolder } from '../io/folder.ts';
 import { entryAt, isWithin } from '../io/identity.ts';
 import { levelTitle } from '../loading/classify.ts';
@@ -14,7 +14,14 @@ import { named } from '../options/names.ts';
 import type { Values } from '../options/option.ts';
 import type { GOLDENS } from '../options/table.ts';
 import { Executor } from '../outputs/executor.ts';
-import { type Owner, recordedOwner, SCENES_FOLDER, SNAPSHOTS_FOLDER, stampOf } from '../outputs/ownership.ts';
+import {
+  isGoldenOf,
+  type Owner,
+  recordedOwner,
+  SCENES_FOLDER,
+  SNAPSHOTS_FOLDER,
+  stampOf,
+} from '../outputs/ownership.ts';
 import { checkPlan } from '../outputs/plan.ts';
 import type { Scene } from '../render/model/scene.ts';
 import { resolveState } from '../scene/view/view.ts';
@@ -205,14 +212,9 @@ class Suite {
     // A golden whose metadata was stripped is left that way, since the optimiser would only strip it again.
     else if (
       stampOf(file)?.role === 'golden' &&
-      (!this.namesItsScene(golden) || (update && this.records.isStale(file, scene)))
+      (!isGoldenOf(file, golden.scene) || (update && this.records.isStale(file, scene)))
     )
       this.pending.add(golden);
-  }
-
-  private namesItsScene({ file, scene }: Golden): boolean {
-    const owner = recordedOwner(file);
-    return owner !== undefined && isSameFile(scene, owner.scene);
   }
 
   /** Compares each renamed view with its old golden, and each other failing view with any golden that is more like it. */

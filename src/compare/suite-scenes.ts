@@ -3,7 +3,6 @@
 import { join } from 'node:path';
 import { type Fault, GridcastError } from '../base/errors.ts';
 import { foldName } from '../base/file-names.ts';
-import { isSameFile } from '../io/file-set.ts';
 import { isFolder } from '../io/folder.ts';
 import { entryAt, isWithin } from '../io/identity.ts';
 import { levelsIn } from '../loading/classify.ts';
@@ -11,7 +10,7 @@ import { findScenes, type SceneSearch, searchPaths } from '../loading/find.ts';
 import { loadFoundScene } from '../loading/load-found.ts';
 import { mirroredName } from '../loading/mirror.ts';
 import type { ImportOptions } from '../options/importing.ts';
-import { recordedOwner, SCENES_FOLDER } from '../outputs/ownership.ts';
+import { isGoldenOf, SCENES_FOLDER } from '../outputs/ownership.ts';
 import type { Scene } from '../render/model/scene.ts';
 import { namesOf } from './golden-names.ts';
 import type { SceneEntry } from './goldens.ts';
@@ -24,10 +23,7 @@ export async function listScenes(
 ): Promise<{ entries: SceneEntry[] } & Omit<SceneSearch, 'files'>> {
   // A project that has a golden is still tested once a scene uses it.
   const hasGolden = (project: string): boolean =>
-    namesOf(project, undefined, snapshots).some((name) => {
-      const owner = recordedOwner(join(snapshots, name));
-      return owner !== undefined && isSameFile(project, owner.scene);
-    });
+    namesOf(project, undefined, snapshots).some((name) => isGoldenOf(join(snapshots, name), project));
   const { files, shared, leftOut } = await findScenes(paths, { isWanted: hasGolden });
   // Testing only part of scenes/ must not overwrite the golden of another scene in that folder.
   const isPartOfDefault = isFolder(SCENES_FOLDER) && files.some((file) => isWithin(file, SCENES_FOLDER));

@@ -10,6 +10,7 @@ import { readNpzStamp, ZIP_SIGNATURE } from '../formats/npz.ts';
 import { PNG_HEADER_BYTES } from '../formats/png/chunks.ts';
 import { PNG_SIGNATURE } from '../formats/png/encoder.ts';
 import { readStamp, type Stamp } from '../formats/png/stamp.ts';
+import { isSameFile } from '../io/file-set.ts';
 import { isFolder } from '../io/folder.ts';
 import { entryAt, realPath, withParents } from '../io/identity.ts';
 import { peekFile } from '../io/read.ts';
@@ -122,6 +123,11 @@ export function recordedOwner(file: string): Owner | undefined {
   const spellings = [path, path.normalize('NFD')].map((each) => resolve(realPath(dirname(file)), each));
   const found = spellings.find((each) => entryAt(each));
   return { scene: relative('.', found ?? spellings[0]), exists: found !== undefined, shot, name };
+}
+
+export function isGoldenOf(file: string, scene: string): boolean {
+  const owner = recordedOwner(file);
+  return owner !== undefined && isSameFile(scene, owner.scene);
 }
 
 /** A stripped PNG counts only where `gridcast test` looks by default. A copy under another name is no golden. */
