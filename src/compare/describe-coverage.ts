@@ -1,6 +1,6 @@
 // Coverage in words, the same for the terminal and for every report.
 
-import { hasKeys } from '../base/entries.ts';
+import { syntaxOf } from '../base/inline-syntax.ts';
 import { counted, grouped, printable } from '../base/words.ts';
 import type { Coverage, SceneCoverage, Share } from './results.ts';
 
@@ -41,14 +41,8 @@ export function coverageAdvice({ unseen, shots, hasShots, needsImport }: SceneCo
 
 /** A line for each shot, in the syntax of the scene's file. The key `shots` comes with a scene's first ones. */
 export function shotLines({ scene, shots, hasShots }: SceneCoverage): string[] {
-  const isJson = /\.jsonc?$/i.test(scene);
-  const entry = ([key, value]: [string, unknown]): string => `${isJson ? `"${key}"` : key}: ${flow(value)}`;
-  const flow = (value: unknown): string => {
-    if (!hasKeys(value)) return isJson ? JSON.stringify(value) : String(value);
-    const entries = Object.entries(value).map(entry);
-    return entries.length > 0 ? `{ ${entries.join(', ')} }` : '{}';
-  };
-  const lines = Object.entries(shots).map((shot) => `  ${entry(shot)}${isJson ? ',' : ''}`);
+  const { isJson, entry } = syntaxOf(scene);
+  const lines = Object.entries(shots).map((shot) => `  ${entry(...shot)}${isJson ? ',' : ''}`);
   if (hasShots || lines.length === 0) return lines;
   return isJson ? ['"shots": {', ...lines, '},'] : ['shots:', ...lines];
 }

@@ -1,6 +1,6 @@
 // The view as a command, and as lines for the scene file.
 
-import { given } from '../../../base/entries.ts';
+import { syntaxOf } from '../../../base/inline-syntax.ts';
 import { CAMERA_KEYS, fullCamera, type Player } from '../../../render/model/scene.ts';
 import { cameraFlag } from '../../../scene/view/camera-flags.ts';
 import { playerOf, settingsOf } from './settings.ts';
@@ -8,23 +8,6 @@ import type { Viewer } from './viewer.ts';
 
 /** `note` says what the text cannot express, or what it replaces. */
 type Snippet = (viewer: Viewer) => { readonly text: string; readonly note?: string };
-
-/** Writes JSON or YAML, to match the scene file. No text comes from the user, so YAML needs no quotes. */
-function syntaxOf({ contents }: Viewer): {
-  entry(key: string, value: unknown): string;
-  inline(value: unknown): string;
-  isJson: boolean;
-} {
-  const isJson = /\.jsonc?$/i.test(contents.name);
-  const word = (value: unknown): string => (isJson ? JSON.stringify(value) : String(value));
-  const entry = (key: string, value: unknown): string => `${word(key)}: ${inline(value)}`;
-  function inline(value: unknown): string {
-    if (typeof value !== 'object' || value === null) return word(value);
-    const entries = Object.entries(given(value)).map(([key, part]) => entry(key, part));
-    return `{ ${entries.join(', ')} }`;
-  }
-  return { entry, inline, isJson };
-}
 
 function settingsByFlag({ scene, rested, contents }: Viewer): Map<string, string> {
   return new Map(settingsOf(scene, rested, contents.givenFlags));
@@ -49,7 +32,7 @@ export const SNIPPETS: Readonly<Record<string, Snippet>> = {
   player(viewer) {
     const player = playerOf(viewer.scene, viewer.rested);
     const saysPitch = player.pitch !== 0 || viewer.scene.player.pitch !== 0;
-    return { text: syntaxOf(viewer).entry('player', written(player, saysPitch)) };
+    return { text: syntaxOf(viewer.contents.name).entry('player', written(player, saysPitch)) };
   },
 
   shot(viewer) {
@@ -64,7 +47,7 @@ export const SNIPPETS: Readonly<Record<string, Snippet>> = {
     };
     let number = 1;
     while (scene.shots?.has(`view-${number}`)) number++;
-    const { entry, isJson } = syntaxOf(viewer);
+    const { entry, isJson } = syntaxOf(viewer.contents.name);
     const line = entry(`view-${number}`, shot);
     const withHeading = isJson ? `"shots": { ${line} }` : `shots:\n  ${line}`;
     const note = flags.has('door')
@@ -75,7 +58,7 @@ export const SNIPPETS: Readonly<Record<string, Snippet>> = {
 
   path(viewer) {
     const { scene, contents, rested, keys, isSmooth } = viewer;
-    const { inline, entry, isJson } = syntaxOf(viewer);
+    const { inline, entry, isJson } = syntaxOf(contents.name);
     const widest = Math.max(...keys.map(({ fov = 0 }) => fov));
     const isTooWide = widest >= 180 && contents.fileLens !== 'panorama';
     const rows = keys.map(({ id: _id, ...key }) => inline(isTooWide ? { ...key, fov: undefined } : key));
