@@ -16,7 +16,7 @@ import { Destination, type Paths, SCENE_MARK } from '../../outputs/destination.t
 import { checkPlan, detached, type Outputs } from '../../outputs/plan.ts';
 import { StampLog } from '../../outputs/stamp-log.ts';
 import { Names } from './names.ts';
-import type { BatchCommand, Subject, Task } from './subject.ts';
+import type { BatchCommand, Request, Subject, Task } from './subject.ts';
 
 type Search = Awaited<ReturnType<typeof findScenes>>;
 
@@ -25,11 +25,6 @@ export interface BatchOptions extends Paths {
   readonly shot?: string | readonly string[];
   readonly allShots?: boolean;
   readonly resume?: boolean;
-}
-
-interface Request extends Subject {
-  /** The files that the latest load read or looked for. */
-  inputs: readonly string[];
 }
 
 /** Runs all requests, and then again those whose inputs change. */

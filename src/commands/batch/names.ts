@@ -10,7 +10,7 @@ import { mirroredName, stemKey } from '../../loading/mirror.ts';
 import { fillIn, SCENE_MARK, stillShows } from '../../outputs/destination.ts';
 import { stampOf } from '../../outputs/ownership.ts';
 import type { StampLog } from '../../outputs/stamp-log.ts';
-import type { BatchCommand, Subject } from './subject.ts';
+import type { BatchCommand, Request, Subject } from './subject.ts';
 
 export class Names {
   /** The run's scenes, by their names without folders. */
@@ -33,7 +33,7 @@ export class Names {
   }
 
   /** Throws if the name is that of another scene's output, as `cave-door` is for `cave` with the shot `door`. */
-  async choose(subject: Subject): Promise<string> {
+  async choose(subject: Request): Promise<string> {
     const name = await this.bestName(subject);
     const output = this.command.outputFor(subject);
     const file = fillIn(output, name);
@@ -47,7 +47,7 @@ export class Names {
     });
   }
 
-  private async bestName(subject: Subject): Promise<string> {
+  private async bestName(subject: Request): Promise<string> {
     const output = this.command.outputFor(subject);
     const names = possibleNames(subject);
     let depth = mirroredName(subject.file, this.search.folder).split('/').length - 1;
@@ -97,11 +97,11 @@ export class Names {
    * is older than the still. A younger scene that the run does not name may be a backup, and does not count. Nor
    * does a file that the scene extends.
    */
-  private async findOwner(still: string, subject: Subject): Promise<string | undefined> {
+  private async findOwner(still: string, subject: Request): Promise<string | undefined> {
     const bornAt = (file: string): number => Number(statOf(file)?.birthtimeMs);
     const isOlder = (file: string): boolean => bornAt(file) <= Number(statOf(still)?.mtimeMs);
     const named = this.byStem.get(stemKey(subject.file)) ?? [];
-    const read = new FileSet((await this.command.load(subject)).scene.inputs);
+    const read = new FileSet(subject.inputs);
     const near = this.namesakesNear(subject.file).filter((file) => isOlder(file) && !read.find(file));
     const scenes = [...new Set([...named, ...near])];
     if (scenes.length === 1) return scenes[0];

@@ -13,6 +13,11 @@ export interface Subject {
   readonly shot?: string;
 }
 
+export interface Request extends Subject {
+  /** The files that the latest load read or looked for. */
+  inputs: readonly string[];
+}
+
 export interface BatchCommand {
   /** The path that -o gives a subject, with the mark wherever its name goes. */
   outputFor(subject: Subject): string;

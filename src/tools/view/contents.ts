@@ -10,7 +10,7 @@ export interface Contents {
   readonly scene: Scene;
   /** The view that the flags asked for. */
   readonly start: FrameState;
-  /** Whether a flag placed the camera, which then follows no path at first. */
+  /** Whether a flag placed the camera or set the time. The camera then follows no path at first. */
   readonly isStartChosen: boolean;
   readonly scale: number;
   /** How a copied command begins, quoted for the shell: `gridcast render crypt.yaml --seed 3`. */
